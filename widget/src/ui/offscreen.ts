@@ -31,6 +31,11 @@ function skipOnceAway(element: HTMLElement): void {
 }
 
 /** Leaves the next frame only the painting: two short tasks in place of a long one. */
-export function layOutNow(element: HTMLElement | null): void {
-  void element?.offsetHeight;
+function layOutNow(element: HTMLElement): void {
+  void element.offsetHeight;
+}
+
+/** The same in a task of its own, which goes before the frame. Safari leaves it to the frame. */
+export function layOutNext(element: HTMLElement): void {
+  void globalThis.scheduler?.postTask(() => layOutNow(element), { priority: "user-blocking" });
 }

@@ -5,6 +5,14 @@ import { mend } from "./mend";
 const SLICE_CHARS = 3000;
 const LONG_LIST_ITEMS = 30;
 const LONG_TABLE_ROWS = 50;
+const CODE_CHUNK_LINES = 40;
+const LINES = /(?<=\n)/;
+
+/** A long code block. Its `text` is all of `chunks` and then `rest`. */
+export interface ChunkedCode extends Tokens.Code {
+  chunks?: string[];
+  rest?: string;
+}
 
 /** Splits growing Markdown into blocks, and lexes again only those that more text could change. */
 export class Blocks {
@@ -16,8 +24,9 @@ export class Blocks {
   #links: Links = Object.create(null);
   #linked = false;
   #nextNumber?: number;
-  /** The two header lines of a table whose first rows have settled. The rest repeat them. */
-  #tableHead = "";
+  /** The header of a table, or the fence of a code block, whose first lines have settled. */
+  #opening = "";
+  #codeChunks: string[] = [];
 
   /** Returns the blocks that follow `settled`. */
   read(text: string, growing: boolean): Token[] {
@@ -25,13 +34,14 @@ export class Blocks {
     if (!source.startsWith(this.#source)) this.#restart(Object.create(null));
     this.#source = source;
     while (this.#readChars < source.length) {
-      // A long code block or quotation settles only as a whole, so the slices grow with it.
+      // A long quotation settles only as a whole, so the slices grow with it.
       const step = Math.max(SLICE_CHARS, this.#readChars - this.#settledChars);
       this.#readChars = Math.min(source.length, this.#readChars + step);
       while (this.#settle(this.#tail()));
     }
     const tail = this.#tail();
     const tokens = this.#lex(growing ? mend(tail) : tail, !growing);
+    if (tokens[0]) tokens[0] = this.#withChunks(tokens[0]);
     if (growing || this.#linked || !Object.keys(this.#links).length) return tokens;
     // A reference link is often defined after its use.
     this.#restart(this.#links);
@@ -41,9 +51,7 @@ export class Blocks {
 
   #tail(): string {
     // A copy: through a slice, each settled block would keep alive the whole text of its time.
-    return (
-      this.#tableHead + structuredClone(this.#source.slice(this.#settledChars, this.#readChars))
-    );
+    return this.#opening + structuredClone(this.#source.slice(this.#settledChars, this.#readChars));
   }
 
   #restart(links: Links): void {
@@ -51,8 +59,13 @@ export class Blocks {
     this.#settledChars = this.#readChars = 0;
     this.#links = links;
     this.#linked = false;
+    this.#beginBlock();
+  }
+
+  #beginBlock(): void {
     this.#nextNumber = undefined;
-    this.#tableHead = "";
+    this.#opening = "";
+    this.#codeChunks = [];
   }
 
   /** Settles the start of the tail. Returns whether it is worth trying again at once. */
@@ -75,7 +88,7 @@ export class Blocks {
     return at ? tail.length - at > SLICE_CHARS : !!open && this.#split(open, tail);
   }
 
-  /** Settles the first part of a list, table or paragraph that goes on and on. */
+  /** Settles the first part of a list, table, code block or paragraph that goes on and on. */
   #split(token: Token, tail: string): boolean {
     const start = tail.indexOf(token.raw.slice(0, 40));
     if (start < 0) return false;
@@ -92,10 +105,19 @@ export class Blocks {
       return true;
     }
     if (token.type === "table" && token.rows.length > LONG_TABLE_ROWS + 1) {
-      const lines = tail.slice(start).split(/(?<=\n)/, LONG_TABLE_ROWS + 2);
+      const lines = tail.slice(start).split(LINES, LONG_TABLE_ROWS + 2);
       const rows = token.rows.slice(0, LONG_TABLE_ROWS);
       this.#keep({ ...token, rows }, start + lines.join("").length);
-      this.#tableHead = lines.slice(0, 2).join("");
+      this.#opening = lines.slice(0, 2).join("");
+      return true;
+    }
+    if (token.type === "code" && !token.codeBlockStyle) {
+      const lines = token.text.split(LINES, CODE_CHUNK_LINES + 2);
+      if (lines.length < CODE_CHUNK_LINES + 2) return false;
+      const written = tail.slice(start).split(LINES, CODE_CHUNK_LINES + 1);
+      this.#settledChars += start + written.join("").length - this.#opening.length;
+      this.#opening = written[0] ?? "";
+      this.#codeChunks = [...this.#codeChunks, lines.slice(0, CODE_CHUNK_LINES).join("")];
       return true;
     }
     if (token.type !== "paragraph" || token.raw.length <= SLICE_CHARS) return false;
@@ -109,10 +131,18 @@ export class Blocks {
 
   #keep(token: Token, chars: number): void {
     if (token.type === "def") this.#links[token.tag] ??= { href: token.href, title: token.title };
-    this.settled.push(token);
-    this.#settledChars += chars - this.#tableHead.length;
-    this.#nextNumber = undefined;
-    this.#tableHead = "";
+    this.settled.push(this.#withChunks(token));
+    this.#settledChars += chars - this.#opening.length;
+    this.#beginBlock();
+  }
+
+  #withChunks(token: Token): Token {
+    const chunks = this.#codeChunks;
+    if (token.type !== "code" || !chunks.length) return token;
+    // Unlike `join`, adding strings copies nothing until the sum is read.
+    const before = chunks.reduce((sum, chunk) => sum + chunk);
+    const { raw, text } = token;
+    return { ...token, raw: before + raw, text: before + text, chunks, rest: text };
   }
 
   #lex(source: string, keepLinks: boolean): Token[] {

@@ -3,10 +3,11 @@ import { type ComponentChild, h } from "preact";
 import { useAround } from "../context";
 import { CopyButton } from "../controls";
 import { Icon } from "../icons";
+import { memo } from "../memo";
+import type { ChunkedCode } from "./blocks";
 import { decode, safeAddress } from "./text";
 
 const DEEPEST = 24;
-const CODE_CHUNK = /(?:[^\n]*\n){1,40}|[^\n]+/g;
 
 /** Text that grows in place. Replacing a text node's data would drop a selection inside it. */
 export function run(text: string): ComponentChild {
@@ -16,8 +17,9 @@ export function run(text: string): ComponentChild {
 function writes(text: string) {
   return (element: HTMLElement | null) => {
     const node = element?.firstChild as Text | null;
+    if (!element || node?.data === text) return;
     if (node && text.startsWith(node.data)) node.appendData(text.slice(node.length));
-    else if (element) element.textContent = text;
+    else element.textContent = text;
   };
 }
 
@@ -49,7 +51,7 @@ export function draw(any: Token, depth = 0): ComponentChild {
     case "checkbox":
       return <Tick checked={token.checked} />;
     case "code":
-      return <Code text={token.text} language={token.lang?.split(/\s/)[0]} />;
+      return <Code token={token} />;
     case "table":
       return <Table token={token} cell={all} />;
     case "hr":
@@ -109,18 +111,24 @@ function Tick({ checked }: { checked: boolean }) {
   );
 }
 
-function Code({ text, language }: { text: string; language?: string }) {
+const Chunk = memo(({ text }: { text: string }) => run(text));
+
+function Code({ token: { text, lang, chunks = [], rest = text } }: { token: ChunkedCode }) {
   const { labels } = useAround();
   return (
     <div class="code" dir="ltr">
       <div class="code-head">
-        <span>{language || labels.code}</span>
+        <span>{lang?.split(/\s/)[0] || labels.code}</span>
         <CopyButton text={text} label={labels.copyCode} />
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so keys must reach it */}
       <pre tabIndex={0}>
         {/* In chunks, so that a new line lays out one of them and not the whole block. */}
-        <code>{text.match(CODE_CHUNK)?.map(run)}</code>
+        <code>
+          {[...chunks, rest].map((chunk, index) => (
+            <Chunk key={index} text={chunk} />
+          ))}
+        </code>
       </pre>
     </div>
   );

@@ -1,7 +1,7 @@
 import type { Token } from "marked";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { memo } from "../memo";
-import { layOutNow, skipOffscreen } from "../offscreen";
+import { layOutNext, skipOffscreen } from "../offscreen";
 import { Blocks } from "./blocks";
 import { draw } from "./draw";
 import { useFlow } from "./flow";
@@ -38,7 +38,7 @@ export const Markdown = memo(({ text, live }: { text: string; live: boolean }) =
   const root = useRef<HTMLDivElement>(null);
   // Not the first time: the task that mounts a reply is long enough.
   const stepped = growing ? root.current : null;
-  useLayoutEffect(() => layOutNow(stepped));
+  useLayoutEffect(() => void (stepped && layOutNext(stepped)));
   const { settled } = blocks;
   const tokens = [...settled, ...tail];
   const groups = [];
