@@ -86,6 +86,8 @@ def measure_floor(browser):
     with closing(browser.new_page()) as page:
         page.set_content(FLOOR_PAGE)
         box = page.locator("div").element_handle()
+        # The first text loads its font, which the widget's page has done before it is timed.
+        box.evaluate(APPEND_AND_SCROLL, [SENTENCE, 1])
         slow_down_and_trace(browser, page)
         box.evaluate(APPEND_AND_SCROLL, [SENTENCE, WORDS // len(SENTENCE.split())])
         return main_thread_tasks(browser.stop_tracing())

@@ -59,6 +59,29 @@ def test_a_selection_in_the_sentence_being_written_stays(tab, provider):
     assert tab.log.evaluate("(log) => log.scrollTop") == 0
 
 
+def test_a_long_code_block_keeps_a_selection_as_it_grows_and_is_copied_whole(
+    publish, provider, visit
+):
+    lines = [f"Selected line {number}\n" for number in range(130)]
+    gate = Gate()
+    start, rest = "".join(lines[:3]), "".join(lines[3:])
+    publish()
+    provider.script("fake", says(f"```text\n{start}") + gate + says(f"{rest}```\n\nEnd."))
+    tab = visit(permissions=["clipboard-read", "clipboard-write"]).open()
+    tab.send("Go on")
+    code = tab.replies.locator("pre")
+    expect(code).to_contain_text("line 2")
+    code.dblclick(position={"x": 30, "y": 10})
+    gate.release()
+    expect(tab.replies).to_contain_text("End.")
+
+    assert tab.page.evaluate("getSelection().toString()") == "Selected"
+    written = (start + rest).rstrip()
+    assert code.text_content() == written
+    tab.button("Copy code").click()
+    tab.until(f"navigator.clipboard.readText().then((text) => text === {written!r})")
+
+
 def test_a_cell_that_turns_from_plain_text_to_marked_text_shows_it_once(tab, provider):
     gate, start = Gate(), "| Tea | Note |\n| --- | --- |\n| Sencha &amp; co | grassy "
     provider.script("fake", says(start) + gate + says("and **sweet** `4g` |\n| Assam | malty |"))

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { getDefaults, Lexer, type Token } from "marked";
 import { expect, test, vi } from "vitest";
-import { Blocks } from "../../src/ui/markdown/blocks";
+import { Blocks, type ChunkedCode } from "../../src/ui/markdown/blocks";
 import { mend } from "../../src/ui/markdown/mend";
 import { decode, safeAddress } from "../../src/ui/markdown/text";
 
@@ -27,7 +27,7 @@ const BLOCKS = [
 function shape(tokens: Token[]): string {
   const drawn = tokens.filter(({ type }) => type !== "space" && type !== "def");
   return JSON.stringify(drawn, (key, value) =>
-    key === "raw" ? undefined : key === "text" ? value.trim() : value,
+    ["raw", "chunks", "rest"].includes(key) ? undefined : key === "text" ? value.trim() : value,
   );
 }
 
@@ -53,11 +53,12 @@ test.each([
   ["paragraphs", "Ten words make up each of these very short paragraphs.\n\n"],
   ["one paragraph", "Ten words make up each of these very short sentences. "],
   ["one list", "1. Ten words make up each of these very short items.\n"],
+  ["one code block", "Ten words make up each of these very short lines.\n", "```\n"],
 ])(
   "only the tail of a long reply is lexed again: %s",
-  (_, piece) => {
+  (_, piece, opening = "") => {
     const lex = vi.spyOn(Lexer.prototype, "lex");
-    const tokens = streamed(piece.repeat(2000), 1000);
+    const tokens = streamed(opening + piece.repeat(2000), 1000);
     expect(Math.max(...lex.mock.calls.map(([source]) => source.length))).toBeLessThan(6000);
     lex.mockRestore();
     const pieces = tokens.flatMap((token) => (token.type === "list" ? token.items : [token]));
@@ -70,6 +71,35 @@ test.each([
   },
   60_000,
 );
+
+test("a long code block stays one block, with every character in its chunks", () => {
+  const lines = fc.constantFrom("", "", "  indented", "\tcall();", "- no list", "``", "# 🍵", "~~");
+  const texts = fc
+    .tuple(
+      fc.constantFrom("", ...BLOCKS),
+      fc.constantFrom("```js", "~~~", "  ````"),
+      fc.array(lines, { minLength: 35, maxLength: 170, size: "max" }),
+      fc.option(fc.constantFrom("", "After.", "```\nanother\n```")),
+    )
+    .map(([before, fence, code, after]) => {
+      const ending = after === null ? [] : [fence.replace("js", ""), after];
+      return [before, "", fence, ...code, ...ending].join("\n");
+    });
+  const code = (tokens: Token[]) => tokens.filter(({ type }) => type === "code") as ChunkedCode[];
+  let chunked = 0;
+  const same = fc.property(texts, fc.constantFrom(1, 7, 150, 5000), (text, step) => {
+    const whole = new Lexer({ ...getDefaults(), breaks: true }).lex(text);
+    const tokens = streamed(text, step);
+    expect(shape(tokens)).toBe(shape(whole));
+    const drawn = code(tokens).map(({ text, chunks = [], rest = text }) => chunks.join("") + rest);
+    const copied = code(tokens).map(({ text }) => text);
+    expect(drawn).toEqual(copied);
+    expect(copied).toEqual(code(whole).map(({ text }) => text));
+    chunked += code(tokens).filter(({ chunks }) => chunks).length;
+  });
+  fc.assert(same, { seed: 20_270_109, numRuns: 300 });
+  expect(chunked).toBeGreaterThan(150);
+}, 60_000);
 
 test("a long list that is settled in parts goes on counting", () => {
   const lists = streamed("1. an item\n".repeat(70), 50);

@@ -5,13 +5,17 @@ import { mend } from "./mend";
 const SLICE_CHARS = 3000;
 const LONG_LIST_ITEMS = 30;
 const LONG_TABLE_ROWS = 50;
-const CODE_CHUNK_LINES = 40;
 const LINES = /(?<=\n)/;
 
 /** A long code block. Its `text` is all of `chunks` and then `rest`. */
 export interface ChunkedCode extends Tokens.Code {
   chunks?: string[];
   rest?: string;
+}
+
+/** Forty lines at a time. A last line that has not ended is a chunk of its own. */
+export function chunksOf(code: string): string[] {
+  return code.match(/(?:[^\n]*\n){1,40}|[^\n]+/g) ?? [];
 }
 
 /** Splits growing Markdown into blocks, and lexes again only those that more text could change. */
@@ -112,12 +116,13 @@ export class Blocks {
       return true;
     }
     if (token.type === "code" && !token.codeBlockStyle) {
-      const lines = token.text.split(LINES, CODE_CHUNK_LINES + 2);
-      if (lines.length < CODE_CHUNK_LINES + 2) return false;
-      const written = tail.slice(start).split(LINES, CODE_CHUNK_LINES + 1);
-      this.#settledChars += start + written.join("").length - this.#opening.length;
-      this.#opening = written[0] ?? "";
-      this.#codeChunks = [...this.#codeChunks, lines.slice(0, CODE_CHUNK_LINES).join("")];
+      const [chunk = "", ...later] = chunksOf(token.text);
+      // A whole line must follow: the unfinished one may turn out to be the closing fence.
+      if (later.length < 2) return false;
+      const lines = tail.slice(start).split(LINES, 1 + chunk.split(LINES).length);
+      this.#settledChars += start + lines.join("").length - this.#opening.length;
+      this.#opening = lines[0] ?? "";
+      this.#codeChunks = [...this.#codeChunks, chunk];
       return true;
     }
     if (token.type !== "paragraph" || token.raw.length <= SLICE_CHARS) return false;

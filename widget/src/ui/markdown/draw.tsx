@@ -4,7 +4,7 @@ import { useAround } from "../context";
 import { CopyButton } from "../controls";
 import { Icon } from "../icons";
 import { memo } from "../memo";
-import type { ChunkedCode } from "./blocks";
+import { type ChunkedCode, chunksOf } from "./blocks";
 import { decode, safeAddress } from "./text";
 
 const DEEPEST = 24;
@@ -125,7 +125,7 @@ function Code({ token: { text, lang, chunks = [], rest = text } }: { token: Chun
       <pre tabIndex={0}>
         {/* In chunks, so that a new line lays out one of them and not the whole block. */}
         <code>
-          {[...chunks, rest].map((chunk, index) => (
+          {[...chunks, ...chunksOf(rest)].map((chunk, index) => (
             <Chunk key={index} text={chunk} />
           ))}
         </code>
