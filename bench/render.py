@@ -37,9 +37,13 @@ SHAPES = {
 }
 SAVED = json.dumps({"format": 1, "conversation": CONVERSATION, "exists": True})
 SHOW_EVERY_TURN = """async (log, turns) => {
-  while (log.querySelectorAll(".turn").length < turns) {
+  const drawn = new Set();
+  while (drawn.size < turns) {
     log.scrollTop = 0;
     await new Promise((done) => setTimeout(done, 50));
+    for (const message of log.querySelectorAll("[data-part=message]")) {
+      drawn.add(message.textContent);
+    }
   }
 }"""
 # What the machine's own noise does to a page that only appends plain text and scrolls.

@@ -1,6 +1,9 @@
 import { Component } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Draft, TurnView } from "../client";
+import { isLive } from "../client/turns";
 import { skipOffscreen } from "./offscreen";
+import { useShelf } from "./shelf";
 import { type Place, Turn } from "./turn";
 
 interface Props {
@@ -9,21 +12,48 @@ interface Props {
   draft: Draft | null;
   /** Well above the newest turn. */
   far: boolean;
+  /** One of so many that it should hold no elements while it is far from view. */
+  crowded: boolean;
 }
 
 /** A run of turns, which costs nothing to draw or lay out until one of them changes. */
 export class Page extends Component<Props> {
   shouldComponentUpdate(next: Props): boolean {
-    const { turns, places, draft, far } = this.props;
+    const { turns, places, draft, far, crowded } = this.props;
     const differs = (turn: TurnView, at: number) =>
       turn !== turns[at] || next.places[at] !== places[at];
-    return next.draft !== draft || next.far !== far || next.turns.some(differs);
+    return (
+      next.draft !== draft ||
+      next.far !== far ||
+      next.crowded !== crowded ||
+      next.turns.some(differs)
+    );
   }
 
-  render({ turns, places, draft, far }: Props) {
-    return (
-      <div class="turns skippable" ref={far ? skipOffscreen : undefined}>
-        {turns.map((turn, at) => (
+  render(props: Props) {
+    return <Turns {...props} />;
+  }
+}
+
+function Turns({ turns, places, draft, far, crowded }: Props) {
+  const box = useRef<HTMLDivElement>(null);
+  // Emptying it would lose the focus, and close the rows that the reader has opened.
+  const [used, setUsed] = useState(false);
+  const isKept = used || turns.some(isLive);
+  const height = useShelf(box, far && crowded && !isKept);
+  const shelved = isKept ? undefined : height;
+  useLayoutEffect(() => void (far && skipOffscreen(box.current)), [far]);
+  return (
+    // biome-ignore lint/a11y: it only takes note of its controls' events
+    <div
+      ref={box}
+      class="turns skippable"
+      style={{ height: shelved && `${shelved}px` }}
+      onClick={() => setUsed(true)}
+      onFocusIn={() => setUsed(true)}
+    >
+      {!shelved &&
+        turns.map((turn, at) => (
           <Turn
             key={turn.id}
             turn={turn}
@@ -31,7 +61,6 @@ export class Page extends Component<Props> {
             place={places[at] ?? "earlier"}
           />
         ))}
-      </div>
-    );
-  }
+    </div>
+  );
 }

@@ -15,6 +15,8 @@ import { Reminder } from "./reminder";
 const TURNS_AT_ONCE = 20;
 // Back at the end, the rest go, one a frame: even unseen, they would slow every frame of a reply.
 const PAGES_KEPT = 3;
+// Up to this many stay whole wherever the reader is, so that the browser's search finds their text.
+const CROWD_TURNS = 100;
 
 export function Transcript({ pending }: { pending: readonly Message[] }) {
   const { conversation, labels } = useAround();
@@ -87,6 +89,7 @@ export function Transcript({ pending }: { pending: readonly Message[] }) {
         places={held.map(placeOf)}
         draft={held.some(({ id }) => id === draft?.turn) ? draft : null}
         far={end + TURNS_AT_ONCE <= turns.length}
+        crowded={turns.length - start > CROWD_TURNS}
       />,
     );
   }
