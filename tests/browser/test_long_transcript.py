@@ -1,0 +1,69 @@
+"""A transcript of over 100 turns keeps elements only for what is near the reader, or in use."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.harness import IDENTITY
+
+TURNS = 130
+HEIGHT = "(log) => log.scrollHeight"
+SETTLED = """async () => {
+  for (let frame = 0; frame < 10; frame++) await new Promise(requestAnimationFrame);
+}"""
+
+
+@pytest.fixture
+def tab(publish, site, stack, visit):
+    """A reader who has scrolled back to the first turn."""
+    publish(identity=IDENTITY)
+    site.user = f"reader-{site.server_port}"
+    site.page(script="signIn()")
+    writer = stack.visitor(site.user)
+    for number in range(TURNS):
+        writer.ask(f"Number {number}")
+    tab = visit(viewport={"width": 1000, "height": 500}).open()
+    tab.page.get_by_title("Conversations").click()
+    tab.page.get_by_role("listitem").get_by_role("button", name="Number 0").click()
+    expect(tab.replies.last).to_be_in_viewport()
+    tab.until(lambda: scroll(tab, 0) or said(tab, 0).count())
+    scroll(tab, 0)
+    return tab
+
+
+def scroll(tab, share):
+    tab.log.evaluate("(log, share) => { log.scrollTop = share * log.scrollHeight }", share)
+    tab.page.evaluate(SETTLED)
+
+
+def said(tab, number):
+    return tab.log.get_by_text(f"Number {number}", exact=True)
+
+
+def test_far_turns_leave_their_room_and_come_back_but_not_those_in_use(tab):
+    expect(said(tab, 0)).to_be_in_viewport()
+    expect(said(tab, 80)).to_have_count(0)
+    height = tab.log.evaluate(HEIGHT)
+
+    seen = set()
+    for tenth in range(9):
+        scroll(tab, tenth / 10)
+        seen.update(tab.messages.all_text_contents())
+        assert tab.log.evaluate(HEIGHT) == height
+    assert seen == {f"Number {number}" for number in range(TURNS)}
+    expect(said(tab, 0)).to_have_count(0)
+
+    scroll(tab, 0)
+    expect(said(tab, 0)).to_be_in_viewport()
+    rating = tab.button("Good reply").first
+    rating.focus()
+    scroll(tab, 0.8)
+    expect(said(tab, 20)).to_have_count(0)
+    expect(rating).to_be_focused()
+
+    # Nothing goes from under a selection, which may reach across many pages.
+    scroll(tab, 0)
+    said(tab, 1).dblclick()
+    scroll(tab, 0.8)
+    expect(said(tab, 20)).to_have_count(1)
+
+    tab.still_answers()
