@@ -82,6 +82,15 @@ def test_a_long_code_block_keeps_a_selection_as_it_grows_and_is_copied_whole(
     tab.until(f"navigator.clipboard.readText().then((text) => text === {written!r})")
 
 
+def test_a_reply_streams_on_a_page_with_its_own_scheduler(publish, provider, visit):
+    publish()
+    provider.script("fake", PARAGRAPHS)
+    tab = visit(prepare=lambda page: page.add_init_script("window.scheduler = {}")).open()
+    tab.ask("Go on")
+    expect(tab.page.get_by_text("Paragraph 59.")).to_be_in_viewport()
+    tab.still_answers()
+
+
 def test_a_cell_that_turns_from_plain_text_to_marked_text_shows_it_once(tab, provider):
     gate, start = Gate(), "| Tea | Note |\n| --- | --- |\n| Sencha &amp; co | grassy "
     provider.script("fake", says(start) + gate + says("and **sweet** `4g` |\n| Assam | malty |"))

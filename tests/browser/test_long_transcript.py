@@ -60,10 +60,16 @@ def test_far_turns_leave_their_room_and_come_back_but_not_those_in_use(tab):
     expect(said(tab, 20)).to_have_count(0)
     expect(rating).to_be_focused()
 
-    # Nothing goes from under a selection, which may reach across many pages.
+    # A selection takes in the turns that it reaches across, and they stay.
     scroll(tab, 0)
     said(tab, 1).dblclick()
     scroll(tab, 0.8)
+    expect(said(tab, 20)).to_have_count(0)
+    said(tab, 104).click(modifiers=["Shift"])
     expect(said(tab, 20)).to_have_count(1)
+    scroll(tab, 0)
+    selected = tab.page.evaluate("getSelection().toString()")
+    assert [number for number in range(2, 104) if f"Number {number}\n" not in selected] == []
 
     tab.still_answers()
+    expect(tab.turns).to_have_count(61)

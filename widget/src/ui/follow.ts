@@ -31,7 +31,7 @@ export function useFollow() {
       if (!box.clientHeight) return;
       onScroll(box);
       if (distance(box) <= 2) following = true;
-      else if (holdsSelection(box)) following = false;
+      else if (selectionIn(box)) following = false;
       if (following) toEnd();
     }
     function letGo() {
@@ -58,9 +58,14 @@ export function useFollow() {
   return { scroller, away, ...follower };
 }
 
-export function holdsSelection(box: Element): boolean {
-  const selection = getSelection();
+/** The selected text, if it begins inside `box`. */
+export function selectionIn(box: Element): Range | undefined {
   const shadowRoots = [box.getRootNode() as ShadowRoot];
-  const [range] = selection?.getComposedRanges?.({ shadowRoots }) ?? [];
-  return !!range && !range.collapsed && box.contains(range.startContainer);
+  const [ends] = getSelection()?.getComposedRanges?.({ shadowRoots }) ?? [];
+  if (!ends || ends.collapsed || !box.contains(ends.startContainer)) return undefined;
+  const range = new Range();
+  range.selectNodeContents(box);
+  range.setStart(ends.startContainer, ends.startOffset);
+  if (box.contains(ends.endContainer)) range.setEnd(ends.endContainer, ends.endOffset);
+  return range;
 }

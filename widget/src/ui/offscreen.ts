@@ -37,5 +37,6 @@ function layOutNow(element: HTMLElement): void {
 
 /** The same in a task of its own, which goes before the frame. Safari leaves it to the frame. */
 export function layOutNext(element: HTMLElement): void {
-  void globalThis.scheduler?.postTask(() => layOutNow(element), { priority: "user-blocking" });
+  // The host page may have its own global of this name.
+  void globalThis.scheduler?.postTask?.(() => layOutNow(element), { priority: "user-blocking" });
 }

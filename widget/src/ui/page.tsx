@@ -39,20 +39,18 @@ function Turns({ turns, places, draft, far, crowded }: Props) {
   const box = useRef<HTMLDivElement>(null);
   // Emptying it would lose the focus, and close the rows that the reader has opened.
   const [used, setUsed] = useState(false);
-  const isKept = used || turns.some(isLive);
-  const height = useShelf(box, far && crowded && !isKept);
-  const shelved = isKept ? undefined : height;
+  const height = useShelf(box, far && crowded && !used && !turns.some(isLive));
   useLayoutEffect(() => void (far && skipOffscreen(box.current)), [far]);
   return (
     // biome-ignore lint/a11y: it only takes note of its controls' events
     <div
       ref={box}
       class="turns skippable"
-      style={{ height: shelved && `${shelved}px` }}
+      style={{ height: height && `${height}px` }}
       onClick={() => setUsed(true)}
       onFocusIn={() => setUsed(true)}
     >
-      {!shelved &&
+      {!height &&
         turns.map((turn, at) => (
           <Turn
             key={turn.id}

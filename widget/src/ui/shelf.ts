@@ -1,34 +1,37 @@
 import type { RefObject } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { holdsSelection } from "./follow";
+import { selectionIn } from "./follow";
 
 const WINDOWS_AWAY = 10;
 
-/**
- * The height of an element that is far enough from view to be emptied, or undefined if it is not.
- * Unless `mayShelve`, it can only come back.
- */
-export function useShelf(element: RefObject<HTMLElement | null>, mayShelve: boolean) {
+/** The height of an element that is far enough from view to be emptied, and otherwise undefined. */
+export function useShelf(element: RefObject<HTMLElement | null>, allowed: boolean) {
   const [height, setHeight] = useState<number>();
-  const isWatched = mayShelve || height !== undefined;
 
   useEffect(() => {
     const box = element.current;
     const root = box?.closest(".scroller");
-    if (!isWatched || !box || !root) return;
+    if (!allowed || !box || !root) return;
+    const isSelected = () => selectionIn(root)?.intersectsNode(box);
     const nearness = new IntersectionObserver(
       (entries) => {
         if (entries.at(-1)?.isIntersecting) return setHeight(undefined);
-        // In a closed panel nothing is near, and nothing has a height.
-        if (!box.offsetHeight || holdsSelection(root)) return;
+        // In a closed panel nothing has a height. A slot is a host's view, which may hold any state.
+        if (!box.offsetHeight || box.querySelector("slot") || isSelected()) return;
         // Not its rectangle, which a transform would scale, nor `offsetHeight`, which is rounded.
         setHeight(Number.parseFloat(getComputedStyle(box).height));
       },
       { root, rootMargin: `${WINDOWS_AWAY * innerHeight}px` },
     );
+    const fillIfSelected = () => isSelected() && setHeight(undefined);
     nearness.observe(box);
-    return () => nearness.disconnect();
-  }, [element, isWatched]);
+    document.addEventListener("selectionchange", fillIfSelected);
+    return () => {
+      nearness.disconnect();
+      document.removeEventListener("selectionchange", fillIfSelected);
+      setHeight(undefined);
+    };
+  }, [element, allowed]);
 
-  return height;
+  return allowed ? height : undefined;
 }

@@ -4,7 +4,7 @@ import { isLive, isRunning } from "../client/turns";
 import { useAnnouncements } from "./announce";
 import { useAround } from "./context";
 import { Button, Dots, IconButton } from "./controls";
-import { holdsSelection, useFollow } from "./follow";
+import { selectionIn, useFollow } from "./follow";
 import { useLasting, useRequest, useStore } from "./hooks";
 import { Icon } from "./icons";
 import { UserMessage } from "./message";
@@ -46,7 +46,7 @@ export function Transcript({ pending }: { pending: readonly Message[] }) {
 
   useEffect(() => {
     const box = scroller.current;
-    if (pagesAsked <= PAGES_KEPT || away || draft || !box || holdsSelection(box)) return;
+    if (pagesAsked <= PAGES_KEPT || away || draft || !box || selectionIn(box)) return;
     setPagesAsked(pagesAsked - 1);
   }, [pagesAsked, away, draft, scroller]);
 

@@ -139,6 +139,10 @@ test.each([
   ["Here:\n| a | b |\n| - |", "Here:"],
   ["| a |\n| - |\n| **1", "| a |\n| - |\n| **1**"],
   ["```\na **b\n``", "```\na **b"],
+  ["````\n```\nsee [a](b", "````\n```\nsee [a](b"],
+  ["~~~\n```js\n~~~\nIt is **very", "~~~\n```js\n~~~\nIt is **very**"],
+  ["````\na\n```", "````\na"],
+  ["```a``` is code.\nIt is **very", "```a``` is code.\nIt is **very**"],
 ])("half-written %j is shown as %j", (written, shown) => {
   expect(mend(written)).toBe(shown);
 });

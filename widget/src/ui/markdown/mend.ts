@@ -1,9 +1,8 @@
 /** Makes half-written Markdown look as it will when whole, so that marks do not flash by. */
 export function mend(tail: string): string {
   const lines = tail.split("\n");
-  const inCode = lines.filter((line) => /^\s*(```|~~~)/.test(line)).length % 2 === 1;
   const last = lines.at(-1) ?? "";
-  if (inCode) return /^\s*(``?|~~?)$/.test(last) ? lines.slice(0, -1).join("\n") : tail;
+  if (endsInCode(lines)) return /^\s*(`+|~+)$/.test(last) ? lines.slice(0, -1).join("\n") : tail;
   if (/^\s*(```|~~~)/.test(last)) return tail;
 
   // A table is one only once the line under its header is whole.
@@ -17,6 +16,16 @@ export function mend(tail: string): string {
     return lines.slice(0, -1).join("\n");
   }
   return [...lines.slice(0, -1), closeMarks(last)].join("\n");
+}
+
+function endsInCode(lines: string[]): boolean {
+  let open = "";
+  for (const line of lines) {
+    const [, fence = "", info] = /^\s*(`{3,}(?!.*`)|~{3,})\s*(.?)/.exec(line) ?? [];
+    if (!open) open = fence;
+    else if (!info && fence.startsWith(open)) open = "";
+  }
+  return !!open;
 }
 
 function closeMarks(line: string): string {
