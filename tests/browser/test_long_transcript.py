@@ -3,9 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.fakes.provider import calls
 from tests.harness import IDENTITY
 
 TURNS = 130
+TOOL_VIEW = "assistant.toolViews = { find(call, container) { container.textContent = 'A map' } }"
 HEIGHT = "(log) => log.scrollHeight"
 SETTLED = """async () => {
   for (let frame = 0; frame < 10; frame++) await new Promise(requestAnimationFrame);
@@ -13,13 +15,15 @@ SETTLED = """async () => {
 
 
 @pytest.fixture
-def tab(publish, site, stack, visit):
+def tab(publish, provider, endpoint, site, stack, visit):
     """A reader who has scrolled back to the first turn."""
-    publish(identity=IDENTITY)
+    publish(identity=IDENTITY, actions=[endpoint.action("find")])
     site.user = f"reader-{site.server_port}"
-    site.page(script="signIn()")
+    site.page(script=f"{TOOL_VIEW}; signIn()")
     writer = stack.visitor(site.user)
     for number in range(TURNS):
+        if number == 55:
+            provider.script("fake", calls("find"), "Found.")
         writer.ask(f"Number {number}")
     tab = visit(viewport={"width": 1000, "height": 500}).open()
     tab.page.get_by_title("Conversations").click()
@@ -42,6 +46,7 @@ def said(tab, number):
 def test_far_turns_leave_their_room_and_come_back_but_not_those_in_use(tab):
     expect(said(tab, 0)).to_be_in_viewport()
     expect(said(tab, 80)).to_have_count(0)
+    expect(tab.page.get_by_text("A map")).to_have_count(1)
     height = tab.log.evaluate(HEIGHT)
 
     seen = set()
