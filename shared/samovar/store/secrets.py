@@ -2,6 +2,7 @@
 
 import json
 import time
+import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
@@ -15,6 +16,7 @@ RECHECK_SECONDS = 1
 GRACE_SECONDS = 86_400
 # Reads are eventually consistent: a version that we replaced is disbelieved for this long.
 LAG_SECONDS = 60
+PUT_TRIES, PUT_PAUSE_SECONDS = 10, 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,14 +52,34 @@ class StoredSecrets:
         return sorted(named(self._version(self._operator, max_age=0)))
 
     def put(self, name: str, value: str) -> None:
+        for _ in range(PUT_TRIES - 1):
+            try:
+                return self._put(name, value)
+            except self._clients.secrets.exceptions.ResourceExistsException:
+                time.sleep(PUT_PAUSE_SECONDS)
+        return self._put(name, value)
+
+    def _put(self, name: str, value: str) -> None:
+        """A version's id follows from the one that it replaces, so only one of two writers wins."""
         current = self._version(self._operator, max_age=0)
+        replaced = {current.id}
+        id = successor_id(current)
+        while successor := self._read(self._operator, VersionId=id):
+            if time.time() - successor.created_at > LAG_SECONDS:
+                # Too old for a read to have missed: the operator went back to an earlier version.
+                id = str(uuid.uuid4())
+                break
+            current, id = successor, successor_id(successor)
+            replaced.add(current.id)
         values = named(current)
         # A needless version would push out the previous one, and so cut a rotation short.
         if values.get(name) != value:
             text = json.dumps(values | {name: value})
-            put = self._clients.secrets.put_secret_value(SecretId=self._operator, SecretString=text)
-            self._written = Version(put["VersionId"], text, time.time(), time.monotonic())
-            self._replaced.add(current.id)
+            self._clients.secrets.put_secret_value(
+                SecretId=self._operator, SecretString=text, ClientRequestToken=id
+            )
+            self._written = Version(id, text, time.time(), time.monotonic())
+            self._replaced |= replaced
             self._versions.clear()
 
     def action_key(self) -> str:
@@ -90,20 +112,27 @@ class StoredSecrets:
         version = self._versions.get((secret, stage))
         if version and now - version.read_at < max_age:
             return version
-        client = self._clients.secrets
-        try:
-            found = client.get_secret_value(SecretId=secret, VersionStage=stage)
-            created_at = found["CreatedDate"].timestamp()
-            version = Version(found["VersionId"], found["SecretString"], created_at, now)
-        except client.exceptions.ResourceNotFoundException:
-            if stage == "AWSCURRENT":
-                raise
-            version = Version("", "", 0, now)
+        version = self._read(secret, VersionStage=stage) or Version("", "", 0, now)
         is_outdated = stage == "AWSCURRENT" and version.id in self._replaced
         if is_outdated and self._written and now < self._written.read_at + LAG_SECONDS:
             version = replace(self._written, read_at=now)
         self._versions[secret, stage] = version
         return version
+
+    def _read(self, secret: str, **which: str) -> Version | None:
+        client, now = self._clients.secrets, time.monotonic()
+        try:
+            found = client.get_secret_value(SecretId=secret, **which)
+        except client.exceptions.ResourceNotFoundException:
+            if which.get("VersionStage") == "AWSCURRENT":
+                raise
+            return None
+        created_at = found["CreatedDate"].timestamp()
+        return Version(found["VersionId"], found["SecretString"], created_at, now)
+
+
+def successor_id(version: Version) -> str:
+    return str(uuid.uuid5(uuid.NAMESPACE_OID, version.id))
 
 
 def named(version: Version) -> dict[str, str]:
