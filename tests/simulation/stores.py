@@ -115,7 +115,7 @@ class MemoryHistories:
         """No step reads a rating from the index."""
 
     def remove(self, owner, conversation):
-        self.titles.pop((owner, conversation), None)
+        return self.titles.pop((owner, conversation), None) is not None
 
 
 class MemoryMemories:

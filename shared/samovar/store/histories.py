@@ -79,8 +79,8 @@ class StoredHistories:
         with suppress(ConditionFailed):
             self._table.update(at, values, "whose = :owner", change, ROW_EXISTS)
 
-    def remove(self, owner: str, conversation: str) -> None:
-        self._table.delete(row_key(owner, conversation))
+    def remove(self, owner: str, conversation: str) -> bool:
+        return self._table.delete(row_key(owner, conversation))
 
     def all(self, owner: str) -> list[Row]:
         """The last used first."""

@@ -108,7 +108,8 @@ class Histories(Protocol):
     def rate(self, owner: str, conversation: str, turn: int, rating: Rating | None) -> None:
         """Note it in the row, if there is one, for the operator's list."""
 
-    def remove(self, owner: str, conversation: str) -> None: ...
+    def remove(self, owner: str, conversation: str) -> bool:
+        """Give whether there was a row."""
 
 
 class Memories(Protocol):

@@ -105,8 +105,11 @@ class Table:
         )
         return dict(answer["Attributes"])
 
-    def delete(self, at: Record) -> None:
-        self._clients.dynamodb.delete_item(TableName=self._name, Key=at)
+    def delete(self, at: Record) -> bool:
+        """Give whether there was an item."""
+        dynamodb = self._clients.dynamodb
+        deleted = dynamodb.delete_item(TableName=self._name, Key=at, ReturnValues="ALL_OLD")
+        return bool(deleted.get("Attributes"))
 
     def query(
         self,

@@ -59,7 +59,9 @@ def delete(services: Services, sender: Sender, conversation: str) -> Log:
     """Close the conversation for good. The park worker then empties it, or `sweep(log)` does."""
     log = Log.at_head(services, conversation)
     if log.state.task or not (log.state.deleted or log.state.owner == sender.owner):
-        services.histories.remove(sender.owner, conversation)
+        if services.histories.remove(sender.owner, conversation) and not log.state.seq:
+            # It never had a message. Only that row led to its uploads.
+            services.commits.purge(conversation)
         raise no_such_conversation()
     was_deleted = log.state.deleted
 

@@ -110,8 +110,6 @@ def discard(stack: Stack, owner: str, conversation: str) -> bool:
         log = ownership.delete(stack.services, Sender(owner), conversation)
     except Refusal:
         # It never had a message, or has since been deleted or adopted.
-        if stack.commits.head(conversation) is None:
-            stack.commits.purge(conversation)
         return False
     sweep(log)
     return True

@@ -112,6 +112,19 @@ def test_erasing_a_user_leaves_nothing_of_theirs_and_all_of_anothers(functions, 
     assert users.erase_user(functions.stack, "ada-lovelace") == (0, 0)
 
 
+def test_deleting_a_conversation_that_has_only_an_upload_removes_it(functions):
+    ada, id = functions.client("ada"), new_id()
+    ada.upload(id)
+
+    functions.client("bob").http("DELETE", f"/conversations/{id}")
+    assert object_keys(functions.stack)
+    ada.http("DELETE", f"/conversations/{id}")
+
+    assert object_keys(functions.stack) == []
+    ada.converse("Hello")
+    assert titles(ada) == ["Hello"]
+
+
 def test_a_reply_that_meets_a_deletion_leaves_the_sweep_what_it_needs(functions, provider, ada):
     def delete_meanwhile(request):
         ada.http("DELETE", f"/conversations/{ada.id}")
