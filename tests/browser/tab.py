@@ -53,6 +53,11 @@ class Tab:
         expect(self.page.locator(".greeting, [role=log]")).to_be_attached()
         return self
 
+    def open_menu(self):
+        """Give the menu's rows."""
+        self.page.get_by_title("Conversations").click()
+        return self.page.get_by_role("listitem")
+
     def send(self, text):
         self.box.fill(text)
         self.box.press("Enter")

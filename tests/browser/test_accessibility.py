@@ -51,7 +51,7 @@ def test_axe_finds_nothing_on_any_surface_in_light_or_dark(
     tab.button("Stop all").click()
     expect(tab.parts("tasks")).to_contain_text("1 of 3 done")
 
-    tab.page.get_by_title("Conversations").click()
+    tab.open_menu()
     expect(tab.button("Rename")).to_be_attached()
     assert tab.accessibility_faults() == []
 

@@ -18,11 +18,6 @@ def user(publish, site, request):
     return site.user
 
 
-def open_menu(tab):
-    tab.page.get_by_title("Conversations").click()
-    return tab.page.get_by_role("listitem")
-
-
 def test_history_and_memory_follow_a_user_to_another_browser(provider, visit):
     provider.script("fake", calls("save_memory", fact="Drinks only oolong."), "Noted.")
     here = visit().open()
@@ -30,9 +25,9 @@ def test_history_and_memory_follow_a_user_to_another_browser(provider, visit):
     expect(here.parts("memory")).to_have_text("Saved to memory")
 
     there = visit().open()
-    open_menu(there).get_by_role("button", name="Remember my tea").click()
+    there.open_menu().get_by_role("button", name="Remember my tea").click()
     expect(there.replies).to_have_text(["Noted."])
-    rows = open_menu(there)
+    rows = there.open_menu()
     there.button("Memory").click()
     expect(rows).to_have_text(["Drinks only oolong."])
     there.button("Forget").click()
@@ -45,7 +40,7 @@ def test_conversations_are_renamed_exported_and_deleted(visit):
     tab.button("New conversation").click()
     expect(tab.turns).to_have_count(0)
     tab.ask("The second")
-    rows = open_menu(tab)
+    rows = tab.open_menu()
     expect(rows).to_contain_text(["The second", "The first"])
 
     rows.last.get_by_role("button", name="Rename").click()
@@ -80,7 +75,7 @@ def test_signing_in_keeps_the_conversation_and_signing_out_clears_every_tab(site
     expect(tab.page.get_by_title("Conversations")).to_have_text("A secret")
     tab.ask("Another")
     expect(other.messages).to_have_text(["A secret", "Another"])
-    expect(open_menu(tab)).to_contain_text(["A secret"])
+    expect(tab.open_menu()).to_contain_text(["A secret"])
     other.box.fill("Half a secret")
     other.until(lambda: "Half a secret" in tab.storage())
 
@@ -109,7 +104,7 @@ def test_a_long_transcript_opens_at_its_end_and_loads_the_rest_on_scrolling(stac
     for number in range(85):
         writer.ask(f"Number {number}")
     tab = visit().open()
-    open_menu(tab).get_by_role("button", name="Number 0").click()
+    tab.open_menu().get_by_role("button", name="Number 0").click()
     expect(tab.replies.last).to_be_in_viewport()
     shown = tab.turns.count()
     assert shown < 60
